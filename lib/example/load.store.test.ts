@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { GET as getFailure } from '@/app/api/v1/failures/[failureId]/route';
 import { localActor } from '@/lib/base/actor';
 import { DAY } from '@/lib/base/time';
+import { composeAlert } from '@/lib/incidents/alerts/compose';
 import { listIncidents } from '@/lib/incidents/incidents';
 import { getReport } from '@/lib/quality/report';
 import { withTypedRecords } from '@/lib/quarantine/query/typed';
@@ -62,9 +63,15 @@ it("shows the failed payment with its rule's text and the column to blame", asyn
 
 it('names the slow decay after the drift that still stands, and dates its figure', async () => {
   const { incidents } = await listIncidents({ status: 'active', page: 1 });
-  expect(incidents.find(({ pipeline }) => pipeline.name === 'Inventory')).toMatchObject({
+  const shown = incidents.find(({ pipeline }) => pipeline.name === 'Inventory');
+  expect(shown).toMatchObject({
     title: 'price_is_a_number is drifting up in supply.silver.stock_levels',
     text: expect.stringMatching(/in the 10 batches to \w+ \d+, 2026, up from/),
+  });
+  const stored = await db().incident.findUnique({ where: { id: shown.id } });
+  expect((await composeAlert(db(), stored, NOW, false)).message).toMatchObject({
+    title: shown.title,
+    text: shown.text,
   });
 });
 

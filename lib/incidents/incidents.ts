@@ -58,15 +58,16 @@ export async function listIncidents(input: z.output<typeof incidentsEndpoint.inp
 export async function getAttention(place: Place, now = Date.now()): Promise<Attention> {
   const active = { ...(await whereIn(place)), resolvedAt: null };
   const where = { AND: [active, { OR: [{ snoozedUntil: null }, { snoozedUntil: { lte: now } }] }] };
-  const total = await db().incident.count({ where });
+  // Asked first: if the judging ends in between, its incidents are listed.
+  const pending = (await findDuePipelines(now)).length > 0;
   return {
     incidents: await viewIncidents(
       await db().incident.findMany({ where, orderBy: WORST_FIRST, take: ATTENTION_SIZE }),
       now,
     ),
-    total,
-    snoozed: (await db().incident.count({ where: active })) - total,
-    pending: (await findDuePipelines(now)).length > 0,
+    total: await db().incident.count({ where }),
+    snoozed: await db().incident.count({ where: { ...active, snoozedUntil: { gt: now } } }),
+    pending,
   };
 }
 

@@ -4,6 +4,7 @@ import type { Finding, Incident } from '@/lib/store/generated/sqlite/client';
 import { ruleId } from '@/lib/ingest/ids';
 import { environmentOf } from './environment';
 import type { FindingKind, FindingView, IncidentStatus, IncidentView, Severity } from './model';
+import { findLead, readStanding } from './standing';
 
 const isoOrNull = (at: bigint | null): string | null => (at === null ? null : toIso(at));
 
@@ -45,30 +46,25 @@ export async function viewIncidents(incidents: Incident[], now = Date.now()): Pr
   const causes = await viewFindings(
     await db().finding.findMany({ where: { id: { in: incidents.map(({ causeId }) => causeId) } } }),
   );
-  const standing = await db().finding.findMany({
-    where: { incidentId: { in: incidents.map(({ id }) => id) }, endedAt: null, expectedBy: null },
-    orderBy: [{ at: 'desc' }, { severity: 'asc' }, { kind: 'desc' }],
-  });
+  const standing = await readStanding(db(), incidents);
   const pipelines = await db().pipeline.findMany();
   return incidents.map((incident) => {
     const { id, title, findings, datasets, resolvedBy, acknowledgedBy, assignee } = incident;
     const pipeline = pipelines.find((each) => each.id === incident.pipelineId);
     const cause = causes.find((each) => each.id === incident.causeId) ?? null;
-    const own = standing.filter((each) => each.incidentId === id && each.datasetId === incident.datasetId);
-    const newest = own.find((each) => each.title === title) ?? own[0];
+    const lead = findLead(incident, standing);
     const status = statusOf(incident, now);
     return {
       id,
       status,
       severity: incident.severity as Severity,
-      // Once the first finding is over, as when a jump goes on as a drift, it is named after what still stands.
-      title: newest?.title ?? title,
+      title: lead?.title ?? title,
       pipeline: {
         id: incident.pipelineId,
         name: pipeline?.name ?? incident.pipelineId,
         environment: pipeline ? environmentOf(pipeline) : null,
       },
-      text: (newest ?? cause)?.text ?? null,
+      text: (lead ?? cause)?.text ?? null,
       cause,
       findings,
       datasets,

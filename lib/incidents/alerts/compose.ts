@@ -4,6 +4,7 @@ import type { Db } from '@/lib/store/db';
 import type { Incident } from '@/lib/store/generated/sqlite/client';
 import { environmentOf } from '../environment';
 import type { FindingKind, Severity } from '../model';
+import { findLead, readStanding } from '../standing';
 import { readTags } from '../tags';
 import type { Audience } from './match';
 import type { AlertMessage } from './model';
@@ -18,13 +19,10 @@ export async function composeAlert(
   withTags: boolean,
 ): Promise<{ message: Omit<AlertMessage, 'event' | 'url'>; audience: Audience }> {
   const cause = await tx.finding.findUnique({ where: { id: incident.causeId } });
-  const standing = await tx.finding.findMany({
-    where: { incidentId: incident.id, endedAt: null, expectedBy: null },
-    orderBy: [{ severity: 'asc' }, { at: 'desc' }, { title: 'asc' }],
-  });
-  // The cause's check leads, with its newest numbers.
-  const lead = standing.find(({ title }) => title === cause?.title) ?? cause;
-  const all = [...(lead ? [lead] : []), ...standing];
+  const standing = await readStanding(tx, [incident]);
+  const lead = findLead(incident, standing) ?? cause;
+  // "error" sorts before "warning".
+  const all = [...(lead ? [lead] : []), ...standing.toSorted((a, b) => a.severity.localeCompare(b.severity))];
   const findings = all.filter((finding, index) => all.findIndex(({ title }) => title === finding.title) === index);
 
   const datasets = await tx.dataset.findMany({
@@ -48,7 +46,7 @@ export async function composeAlert(
       at: toIso(now),
       incidentId: incident.id,
       severity,
-      title: incident.title,
+      title: lead?.title ?? incident.title,
       text: incident.resolvedAt === null ? (lead?.text ?? '') : describeEnd(incident),
       pipeline: pipeline?.name ?? null,
       environment: pipeline ? environmentOf(pipeline) : null,

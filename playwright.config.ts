@@ -3,7 +3,7 @@ import { findBrowser } from './scripts/find-browser.js';
 
 export default defineConfig({
   testDir: 'e2e',
-  workers: 1,
+  workers: process.env.WEIR_TEST_DEV ? 1 : 2,
   timeout: process.env.WEIR_TEST_DEV ? 400_000 : 120_000,
   expect: { timeout: process.env.WEIR_TEST_DEV ? 90_000 : 30_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -80,8 +80,6 @@ test('a limit is tried on history, saved, and shows on the overview and in the r
   await page.getByRole('button', { name: 'Save', exact: true }).click();
   await expect(page.getByRole('row', { name: /orders.*0\.5%/ })).toBeVisible();
 
-  // A job judges the new limit.
-  await expect.poll(async () => (await (await page.request.get('/api/v1/incidents')).json()).total).toBe(1);
   await page.goto('/');
   await expect(page.getByRole('link', { name: 'has_amount is over its limit in orders' })).toBeVisible({
     timeout: 30_000,

@@ -1,5 +1,5 @@
 /** What the npm scripts do. It has no dependencies, since it is the first thing that runs in a fresh clone. */
-import { build, installBrowser, installPackages, runNode } from './setup.js';
+import { build, installBrowser, installPackages, runNode, runNodeTogether } from './setup.js';
 
 const [action, ...rest] = process.argv.slice(2);
 
@@ -19,13 +19,13 @@ const ACTIONS = {
     runNode('bin/weir.js', 'example');
     return serve();
   },
-  test() {
+  async test() {
     installBrowser();
-    // The fault tests stop PostgreSQL, so they run alone.
-    for (const projects of [['unit', 'sqlite', 'postgres', 'conformance'], ['faults']]) {
-      runNode('node_modules/vitest/vitest.mjs', 'run', ...projects.map((name) => `--project=${name}`));
-    }
-    runNode('node_modules/@playwright/test/cli.js', 'test');
+    process.env.WEIR_TEST_BUILT = '1';
+    const vitest = (...names) => ['node_modules/vitest/vitest.mjs', 'run', ...names.map((name) => `--project=${name}`)];
+    runNode(...vitest('unit', 'sqlite', 'postgres', 'conformance'));
+    // The fault tests stop PostgreSQL, which the browser tests do not use.
+    await runNodeTogether(vitest('faults'), ['node_modules/@playwright/test/cli.js', 'test']);
   },
   bench: () => runNode('--import', 'tsx', 'bench/all.ts', ...rest),
 };

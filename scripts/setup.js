@@ -1,5 +1,6 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { findBrowser } from './find-browser.js';
@@ -28,6 +29,11 @@ function run(command, args, { stdout = 2, env = {} } = {}) {
 
 export function runNode(...args) {
   run(process.execPath, args, { stdout: 1 });
+}
+
+export async function runNodeTogether(...commands) {
+  const ends = commands.map((args) => once(spawn(process.execPath, args, { stdio: ['ignore', 1, 2] }), 'exit'));
+  if ((await Promise.all(ends)).some(([status]) => status !== 0)) process.exit(1);
 }
 
 /** Installs unless every package that the lock file asks for is there in its version. */

@@ -101,7 +101,7 @@ function FindingList({ findings, totalFindings, learning, hourly }: Expectations
               ? 'Show fewer'
               : findings.length < totalFindings
                 ? `Show the newest ${findings.length} of ${formatCount(totalFindings)}`
-                : `Show all ${findings.length}`}
+                : `Show ${lines.length - SHOWN_AT_FIRST} more`}
           </Button>
         </li>
       )}

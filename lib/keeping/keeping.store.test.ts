@@ -5,6 +5,8 @@ import { dataPath } from '@/lib/base/settings';
 import { DAY } from '@/lib/base/time';
 import { rebuild } from '@/lib/ingest/rebuild';
 import { findDataset, findPipeline } from '@/lib/quality/datasets';
+import { eventsEndpoint } from '@/lib/quality/story/endpoints';
+import { listEvents } from '@/lib/quality/story/events';
 import { db } from '@/lib/store/db';
 import { weir } from '@/test/support/cli';
 import { fixture } from '@/test/support/files';
@@ -24,6 +26,9 @@ test('retention drops old raw events, and neither a rebuild nor a re-import then
   expect(await applyRetention(T0 + 15 * DAY)).toEqual({ events: old, records: 0 });
   expect(await db().event.count({ where: { envelope: null, message: null, detailsId: null } })).toBe(old);
   expect(await db().payload.count()).toBeLessThan(payloads);
+  const { id, pipelineId } = await db().event.findFirst({ orderBy: { at: 'asc' } });
+  const { events } = await listEvents(localActor(), eventsEndpoint.input.parse({ pipelineId, range: 'all', page: 99 }));
+  expect(events.find((event) => event.id === id)).toMatchObject({ message: null, omitted: 'retention' });
 
   await rebuild();
   expect(await ingestFile(fixture('scenario/events.jsonl'))).toMatchObject({ added: 0 });

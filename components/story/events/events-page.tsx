@@ -33,6 +33,8 @@ const VIEW = {
   event: parseAsString,
 };
 
+const OMISSIONS = { mask: 'Withheld by your mask', retention: 'Removed by retention' };
+
 const COLUMNS: Column<EventRow>[] = [
   {
     id: 'at',
@@ -51,7 +53,8 @@ const COLUMNS: Column<EventRow>[] = [
     id: 'message',
     header: 'Message',
     grow: true,
-    cell: ({ message }) => message ?? <span className="text-muted italic">No message to show</span>,
+    cell: ({ message, omitted }) =>
+      message ?? <span className="text-muted italic">{omitted ? OMISSIONS[omitted] : 'No message'}</span>,
   },
 ];
 

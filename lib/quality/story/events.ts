@@ -58,8 +58,10 @@ async function readPage(actor: Actor, filter: Filter, page: number): Promise<Eve
   const { where, parameters } = select(actor, filter, EVENT_FACETS);
   const rows = await selectRows<Omit<EventRow, 'at'> & { at: number; sequence: number }>(
     db(),
-    ['id', 'updateId', 'at', 'sequence', 'level', 'type', 'flow', 'message'],
-    `SELECT e."id", e."updateId", e."at", e."sequence", e."level", e."type", e."flow", ${visibleMessage(actor)} AS "message"
+    ['id', 'updateId', 'at', 'sequence', 'level', 'type', 'flow', 'message', 'omitted'],
+    `SELECT e."id", e."updateId", e."at", e."sequence", e."level", e."type", e."flow", ${visibleMessage(actor)} AS "message",
+       CASE WHEN e."envelope" IS NULL THEN 'retention'
+         WHEN e."message" IS NOT NULL AND ${visibleMessage(actor)} IS NULL THEN 'mask' END AS "omitted"
      FROM "Event" e WHERE e."id" IN (
        SELECT e."id" FROM "Event" e WHERE ${where}
        ORDER BY e."at" DESC, e."sequence" DESC, e."id" DESC LIMIT ${PAGE_SIZE} OFFSET ${(page - 1) * PAGE_SIZE})`,

@@ -124,6 +124,8 @@ export interface EventRow {
   flow: string | null;
   /** Null too where it could quote a value and the actor has a mask. */
   message: string | null;
+  /** Why parts of it are missing. */
+  omitted: 'mask' | 'retention' | null;
 }
 
 export const EVENT_FACETS = ['level', 'type', 'flow'] as const;
@@ -146,8 +148,6 @@ export interface EventPage {
 export interface EventDetail extends EventRow {
   /** The row as it was imported. A number that a double would change is text. */
   raw: Record<string, unknown>;
-  /** Why parts of it are missing. */
-  omitted: 'mask' | 'retention' | null;
   failureId: string | null;
 }
 

@@ -2,8 +2,10 @@ import { dehydrate, HydrationBoundary, QueryClient } from '@tanstack/react-query
 import { headers } from 'next/headers';
 import { notFound, redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { DataAsOf } from '@/components/data/live-refresh';
 import { decodeParameters, requestUrl } from '@/lib/http/endpoint';
 import type { Route } from '@/lib/http/route-wrapper';
+import { readRevision } from '@/lib/store/db';
 
 /** What Next passes to a page. A layout has no `searchParams`. */
 export interface PageInput {
@@ -25,6 +27,7 @@ interface Props {
 export async function Prefetch({ page, routes, children }: Props): Promise<ReactNode> {
   const sent = new Headers(await headers());
   const given = { ...(await page.searchParams), ...decodeParameters((await page.params) ?? {}) };
+  const revision = await readRevision();
   const client = new QueryClient();
   const statuses = await Promise.all(
     routes.map(async (entry) => {
@@ -41,5 +44,10 @@ export async function Prefetch({ page, routes, children }: Props): Promise<React
   );
   if (statuses.includes(401)) redirect('/sign-in');
   if (statuses[0] === 404) notFound();
-  return <HydrationBoundary state={dehydrate(client)}>{children}</HydrationBoundary>;
+  return (
+    <HydrationBoundary state={dehydrate(client)}>
+      <DataAsOf revision={revision} />
+      {children}
+    </HydrationBoundary>
+  );
 }

@@ -5,16 +5,14 @@ import { GET as sources } from '@/app/api/v1/sources/route';
 import { GET as status } from '@/app/api/v1/status/route';
 import { Prefetch, type PageInput } from '@/app/prefetch';
 import { Shell } from '@/components/shell/shell';
-import { readRevision } from '@/lib/store/db';
 
-export default async function DashboardLayout({
+export default function DashboardLayout({
   params,
   children,
-}: Pick<PageInput, 'params'> & { children: ReactNode }): Promise<ReactNode> {
-  const revision = await readRevision();
+}: Pick<PageInput, 'params'> & { children: ReactNode }): ReactNode {
   return (
     <Prefetch page={{ params }} routes={[session, status, quiet, sources]}>
-      <Shell revision={revision}>{children}</Shell>
+      <Shell>{children}</Shell>
     </Prefetch>
   );
 }

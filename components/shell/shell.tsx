@@ -3,7 +3,7 @@
 import { Menu, Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
-import { useLiveRefresh } from '@/components/data/use-live-refresh';
+import { useLiveRefresh } from '@/components/data/live-refresh';
 import { Button } from '@/components/ui/button';
 import { Link } from '@/components/ui/link';
 import { links } from '@/lib/base/links';
@@ -12,9 +12,8 @@ import { ExampleLabel } from './data-status';
 import { Logo } from './logo';
 import { Sidebar } from './sidebar';
 
-/** `revision` is the store's revision when the server began to render. */
-export function Shell({ revision, children }: { revision: number; children: ReactNode }): ReactNode {
-  useLiveRefresh(revision);
+export function Shell({ children }: { children: ReactNode }): ReactNode {
+  useLiveRefresh();
   const [searching, setSearching] = useState(false);
   return (
     <div className="min-h-dvh lg:flex print:block">

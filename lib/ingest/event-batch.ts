@@ -1,13 +1,19 @@
 import { hash } from 'node:crypto';
-import { floorTo, HOUR } from '@/lib/base/time';
 import { measureFullness, type LogEvent } from '@/lib/eventlog/event';
 import { readFact } from '@/lib/eventlog/fact';
-import type { Db } from '@/lib/store/db';
-import { insertRows, rowsOf, selectRows } from '@/lib/store/sql';
+import type { Payload } from '@/lib/store/generated/sqlite/client';
 import { updateId } from './ids';
-import { EVENTS, PAYLOADS, SLICES, STALE, type EventRow, type SliceRow } from './tables';
+import type { EventRow } from './tables';
 
-type StoredCopy = Pick<EventRow, 'id' | 'fullness' | 'pipelineId' | 'updateId' | 'at'>;
+export interface EventRows {
+  /** The fullest copy of each. */
+  events: EventRow[];
+  payloads: Payload[];
+  /** Databricks' id for each update id. */
+  logIds: Map<string, string | null>;
+  /** How many events there were, repeats included. */
+  offered: number;
+}
 
 /** Events on their way into one transaction. */
 export class EventBatch {
@@ -44,54 +50,10 @@ export class EventBatch {
     this.size += fact.length + (row.envelope?.length ?? 0) + (row.message?.length ?? 0);
   }
 
-  /**
-   * Stores the events that are new or fuller than their stored copy (or all, with `overwrite`), and marks their
-   * slices as stale. Returns their number, and the pipelines that need settling.
-   */
-  async store(tx: Db, { overwrite = false } = {}): Promise<{ added: number; pipelines: Set<string> }> {
-    const offered = [...this.rows.values()];
-    const copies = await selectRows<StoredCopy>(
-      tx,
-      ['id', 'fullness', 'pipelineId', 'updateId', 'at'],
-      `SELECT * FROM "Event" WHERE "id" IN (${rowsOf('$1', { id: 'text' })})`,
-      JSON.stringify(offered.map((row) => [row.id])),
-    );
-    const stored = new Map(copies.map((copy) => [copy.id, copy]));
-    const added = offered.filter((row) => overwrite || row.fullness > (stored.get(row.id)?.fullness ?? -1));
-    // A poorer copy may have lacked its origin, and so lie in another slice.
-    const replaced = added.flatMap((row) => stored.get(row.id) ?? []);
-    if (added.length) {
-      const payloads = [...this.payloadIds].map(([json, id]) => ({ id, json })).sort((a, b) => (a.id < b.id ? -1 : 1));
-      await insertRows(tx, PAYLOADS, payloads, 'keep');
-      await insertRows(tx, EVENTS, added);
-      const set = `"events" = "Slice"."events" + excluded."events", "stale" = ${STALE.newEvents}, "digest" = NULL`;
-      await insertRows(tx, SLICES, this.slicesOf(added, replaced), { set });
-    }
-    return { added: added.length, pipelines: new Set([...offered, ...replaced].map((row) => row.pipelineId)) };
-  }
-
-  private slicesOf(added: StoredCopy[], replaced: StoredCopy[]): SliceRow[] {
-    const slices = new Map<string, SliceRow>();
-    const count = ({ pipelineId, updateId, at }: StoredCopy, events: number): void => {
-      const hour = floorTo(at, HOUR);
-      const known = slices.get(`${updateId} ${hour}`);
-      if (known) known.events += events;
-      else {
-        const logId = this.logIds.get(updateId) ?? null;
-        slices.set(`${updateId} ${hour}`, {
-          updateId,
-          hour,
-          pipelineId,
-          logId,
-          events,
-          stale: STALE.newEvents,
-          digest: null,
-        });
-      }
-    };
-    for (const row of added) count(row, 1);
-    for (const row of replaced) count(row, -1);
-    return [...slices.values()];
+  toRows(): EventRows {
+    // In the order of their index, which is the quickest to insert.
+    const payloads = [...this.payloadIds].map(([json, id]) => ({ id, json })).sort((a, b) => (a.id < b.id ? -1 : 1));
+    return { events: [...this.rows.values()], payloads, logIds: this.logIds, offered: this.offered };
   }
 
   private updateIdOf({ pipelineId, updateId: logId }: LogEvent): string {

@@ -1,29 +1,28 @@
 import type { Actor } from '@/lib/base/actor';
-import { isUserError, messageOf } from '@/lib/base/errors';
+import { messageOf } from '@/lib/base/errors';
 import { plural } from '@/lib/base/format';
 import { newId } from '@/lib/base/ids';
-import { readEvent, UNKNOWN_PIPELINE } from '@/lib/eventlog/event';
+import { UNKNOWN_PIPELINE } from '@/lib/eventlog/event';
 import { text } from '@/lib/eventlog/fields';
-import { cutConfiguration } from '@/lib/eventlog/redact';
-import { write } from '@/lib/store/db';
+import { write, type Db } from '@/lib/store/db';
 import type { OnProgress } from '@/lib/store/jobs';
 import { insertRows } from '@/lib/store/sql';
 import { explainStoreError } from '@/lib/store/store-errors';
-import type { ImportResult, Rejection } from './endpoints';
-import { EventBatch } from './event-batch';
+import type { ImportResult } from './endpoints';
+import { noRemarks, type Load } from './gatherer';
 import { settle } from './settle';
+import { storeEvents } from './store-events';
 import { REJECTIONS } from './tables';
 
-/** One transaction's worth: long enough to be cheap per event, short enough that other writers hardly wait. */
-const BATCH_EVENTS = 20_000;
-const BATCH_CHARACTERS = 16_000_000;
-const MAX_REJECTED_TEXT = 100_000;
 const REJECTIONS_IN_RESULT = 100;
 
-/** One import: it gathers rows, commits them in batches, and settles the pipelines that they belong to. */
+type Tally = Pick<ImportResult, 'added' | 'duplicates' | 'rejected'>;
+
+/** One import: it commits loads of events, keeps their tally, and settles the pipelines that they belong to. */
 export class ImportSession {
+  readonly id = newId();
   private readonly result: ImportResult = {
-    importId: newId(),
+    importId: this.id,
     added: 0,
     duplicates: 0,
     rejected: 0,
@@ -32,122 +31,84 @@ export class ImportSession {
   };
   private readonly startedAt = Date.now();
   private readonly pipelines = new Set<string>();
-  private readonly lacking = { details: 0, whole: 0, pipeline: 0 };
-  private batch = new EventBatch();
-  private rejections: Rejection[] = [];
-  private rejectedSize = 0;
+  private readonly lacking = noRemarks().lacking;
 
   constructor(
     private readonly actor: Actor,
     private readonly name: string,
-    private readonly options: { timezone?: string; onProgress?: OnProgress; skipIfIdle?: boolean },
+    private readonly options: { onProgress?: OnProgress; skipIfIdle?: boolean },
   ) {}
 
-  /** Takes a row of a log. One that is no event is kept as a rejection. */
-  add(row: unknown, file: string, line: number): void {
-    try {
-      const event = readEvent(row, this.options.timezone);
-      this.batch.add(event, this.result.importId);
-      if (event.truncated) this.lacking.whole += 1;
-      else if (event.type === 'flow_progress' && !event.details) this.lacking.details += 1;
-      if (event.pipelineId === UNKNOWN_PIPELINE) this.lacking.pipeline += 1;
-    } catch (error) {
-      if (!isUserError(error)) throw error;
-      this.reject({ file, line, cause: error.message, text: JSON.stringify(row) ?? '' });
-    }
-  }
-
-  reject(rejection: Rejection): void {
-    const kept = text(cutConfiguration(rejection.text.slice(0, MAX_REJECTED_TEXT))) ?? '';
-    this.rejections.push({ ...rejection, cause: text(rejection.cause) ?? '', text: kept });
-    this.rejectedSize += kept.length;
-  }
-
-  warn(message: string): void {
-    this.result.warnings.push(message);
-  }
-
-  isFull(): boolean {
-    const { offered, size } = this.batch;
-    return offered + this.rejections.length >= BATCH_EVENTS || size + this.rejectedSize >= BATCH_CHARACTERS;
-  }
-
-  async commit(state = 'running', error?: string): Promise<ImportResult> {
-    const { batch, rejections, result } = this;
-    const { importId } = result;
-    [this.batch, this.rejections, this.rejectedSize] = [new EventBatch(), [], 0];
-    const totals = await write(
-      async (tx) => {
-        const { added, pipelines } = await batch.store(tx);
-        for (const pipeline of pipelines) this.pipelines.add(pipeline);
-        const totals = {
-          added: result.added + added,
-          duplicates: result.duplicates + batch.offered - added,
-          rejected: result.rejected + rejections.length,
-        };
-        if (this.options.skipIfIdle && totals.added + totals.rejected === 0) return totals;
-        const endedAt = state === 'running' ? null : Date.now();
-        const data = { ...totals, state, error: text(error), warnings: JSON.stringify(result.warnings), endedAt };
-        const created = {
-          id: importId,
-          name: text(this.name) ?? '',
-          actor: this.actor.name,
-          startedAt: this.startedAt,
-        };
-        await tx.import.upsert({
-          where: { id: importId },
-          create: { ...created, ...data },
-          update: data,
-          select: { id: true },
-        });
-        const rows = rejections.map((rejection, index) => ({
-          ...rejection,
-          importId,
-          position: result.rejected + index,
-        }));
-        await insertRows(tx, REJECTIONS, rows);
-        return totals;
-      },
-      // Pages show nothing of an event until it is settled.
-      { quiet: state === 'running' || Boolean(this.options.skipIfIdle) },
-    );
-    Object.assign(result, totals);
-    const shown = rejections.slice(0, REJECTIONS_IN_RESULT - result.rejections.length);
-    result.rejections.push(...shown.map(({ file, line, cause }) => ({ file, line, cause })));
-    return result;
-  }
-
-  /** Runs `read`, which adds the rows. What it added before an error is stored and settled too. */
+  /** Runs `read`, which commits the loads. What it committed before an error is settled too. */
   async run(read: () => Promise<void>): Promise<ImportResult> {
     try {
       await read();
-      await this.commit();
       await settle(this.pipelines, this.options.onProgress);
     } catch (error) {
-      await this.end('failed', messageOf(explainStoreError(error))).catch(() => {});
+      await this.end('failed', messageOf(explainStoreError(error)))
+        .then(() => settle(this.pipelines))
+        .catch(() => {});
       throw error;
     }
     await this.end('done');
     return this.result;
   }
 
-  private async end(state: string, error?: string): Promise<void> {
-    const { details, whole, pipeline } = this.lacking;
-    if (details) {
-      this.warn(
-        `${plural(details, 'progress event')} came without details, and so without counts. "databricks pipelines list-pipeline-events" and the SDKs drop them. ` +
-          `Export with "databricks api get /api/2.0/pipelines/PIPELINE_ID/events", or with SELECT * FROM event_log('PIPELINE_ID'), and import that: it fills the counts in.`,
-      );
-    }
-    if (whole)
-      this.warn(
-        `Databricks truncated ${plural(whole, 'event')}, so counts may be missing. An export by SQL has them whole.`,
-      );
-    if (pipeline)
-      this.warn(
-        `${plural(pipeline, 'event')} named no pipeline, and went to "${UNKNOWN_PIPELINE}". Export the origin column too.`,
-      );
-    await this.commit(state, error);
-    if (error) await settle(this.pipelines);
+  async commit(load: Load): Promise<ImportResult> {
+    const { result } = this;
+    result.warnings.push(...load.warnings);
+    const tally = await write(
+      async (tx) => {
+        const { added, pipelines } = await storeEvents(tx, load);
+        for (const pipeline of pipelines) this.pipelines.add(pipeline);
+        const tally = {
+          added: result.added + added,
+          duplicates: result.duplicates + load.offered - added,
+          rejected: result.rejected + load.rejections.length,
+        };
+        await this.record(tx, tally, 'running');
+        const rows = load.rejections.map((rejection, index) => ({
+          ...rejection,
+          importId: this.id,
+          position: result.rejected + index,
+        }));
+        await insertRows(tx, REJECTIONS, rows);
+        return tally;
+      },
+      // Pages show nothing of an event until it is settled.
+      { quiet: true },
+    );
+    Object.assign(result, tally);
+    for (const what of ['details', 'whole', 'pipeline'] as const) this.lacking[what] += load.lacking[what];
+    const shown = load.rejections.slice(0, REJECTIONS_IN_RESULT - result.rejections.length);
+    result.rejections.push(...shown.map(({ file, line, cause }) => ({ file, line, cause })));
+    return result;
   }
+
+  private async end(state: string, error?: string): Promise<void> {
+    this.result.warnings.push(...explainLacking(this.lacking));
+    await write((tx) => this.record(tx, this.result, state, error), { quiet: this.options.skipIfIdle });
+  }
+
+  private async record(tx: Db, { added, duplicates, rejected }: Tally, state: string, error?: string): Promise<void> {
+    if (this.options.skipIfIdle && added + rejected === 0) return;
+    const { id, startedAt } = this;
+    const endedAt = state === 'running' ? null : Date.now();
+    const warnings = JSON.stringify(this.result.warnings);
+    const data = { added, duplicates, rejected, state, error: text(error), warnings, endedAt };
+    const create = { id, name: text(this.name) ?? '', actor: this.actor.name, startedAt, ...data };
+    await tx.import.upsert({ where: { id }, create, update: data, select: { id: true } });
+  }
+}
+
+function explainLacking({ details, whole, pipeline }: Load['lacking']): string[] {
+  return [
+    details &&
+      `${plural(details, 'progress event')} came without details, and so without counts. "databricks pipelines list-pipeline-events" and the SDKs drop them. ` +
+        `Export with "databricks api get /api/2.0/pipelines/PIPELINE_ID/events", or with SELECT * FROM event_log('PIPELINE_ID'), and import that: it fills the counts in.`,
+    whole &&
+      `Databricks truncated ${plural(whole, 'event')}, so counts may be missing. An export by SQL has them whole.`,
+    pipeline &&
+      `${plural(pipeline, 'event')} named no pipeline, and went to "${UNKNOWN_PIPELINE}". Export the origin column too.`,
+  ].filter((warning) => warning !== 0);
 }

@@ -1,6 +1,7 @@
 import type { Actor } from '@/lib/base/actor';
 import type { OnProgress } from '@/lib/store/jobs';
 import type { ImportResult } from './endpoints';
+import { Gatherer } from './gatherer';
 import { ImportSession } from './import-session';
 
 export interface EventSource {
@@ -18,15 +19,20 @@ export function ingestEvents(
   { name, batches, onCommitted, onProgress }: EventSource,
 ): Promise<ImportResult> {
   const session = new ImportSession(actor, name, { onProgress, skipIfIdle: true });
+  const gatherer = new Gatherer(session.id);
   return session.run(async () => {
     let line = 0;
-    for await (const batch of batches) {
-      for (const row of batch) {
-        session.add(row, name, ++line);
-        if (session.isFull()) await session.commit();
+    try {
+      for await (const batch of batches) {
+        for (const row of batch) {
+          gatherer.add(row, name, ++line);
+          if (gatherer.isFull()) await session.commit(gatherer.take());
+        }
+        if (onCommitted) await session.commit(gatherer.take()).then(onCommitted);
+        onProgress?.({ label: 'events read', done: line, total: null });
       }
-      if (onCommitted) await session.commit().then(onCommitted);
-      onProgress?.({ label: 'events read', done: line, total: null });
+    } finally {
+      await session.commit(gatherer.take());
     }
   });
 }

@@ -13,6 +13,7 @@ import { fixture, tempDir, tempFile } from '@/test/support/files';
 import { event, expectScenario, ingest, ingestFile, progress, readJsonLines, report } from '@/test/support/logs';
 import { withStore } from '@/test/support/store';
 import { listImports, listRejections } from './imports';
+import { THREAD_BYTES } from './ingest-files';
 
 withStore();
 
@@ -139,6 +140,38 @@ describe('bad input', () => {
       timezone: 'Europe/Prague',
     });
     expect(Number((await db().event.findFirst()).at)).toBe(Date.UTC(2026, 0, 15, 9));
+  });
+});
+
+describe('files large enough to be read on a second thread', () => {
+  const padded = (name, lines) => {
+    const padding = ' '.repeat(Math.ceil(THREAD_BYTES / lines.length));
+    return tempFile(name, lines.map((line) => `${line}${padding}\n`).join(''));
+  };
+
+  test('give the same counts, rejections and warnings', async () => {
+    const log = padded('log.jsonl', [...events.slice(0, 100).map((row) => JSON.stringify(row)), '{"id": "cut']);
+    const others = [fixture('rules/rules-table.csv'), fixture('exports/spark.parquet'), tempFile('empty.json', '[]')];
+    const run = await weir(['ingest', log, ...others, '--json']);
+    expect([run.status, run.json()]).toMatchObject([
+      2,
+      {
+        added: 161,
+        duplicates: 100,
+        rejections: [{ line: 101 }, { line: 0, cause: expect.stringContaining('not an event log') }],
+        warnings: [expect.stringContaining('holds no events')],
+      },
+    ]);
+    expectScenario(await report());
+  });
+
+  test('are refused with the same message', async () => {
+    const file = padded('people.jsonl', Array(100).fill('{"name": "x"}'));
+    await expect(ingestFile(file)).rejects.toMatchObject({
+      code: 'bad_input',
+      message: expect.stringContaining('people.jsonl is not an event log'),
+    });
+    expect((await listImports(localActor(), { offset: 0 })).imports).toMatchObject([{ state: 'failed' }]);
   });
 });
 

@@ -5,6 +5,7 @@ import type { OnProgress } from '@/lib/store/jobs';
 import { selectRows } from '@/lib/store/sql';
 import { EventBatch } from './event-batch';
 import { settle } from './settle';
+import { storeEvents } from './store-events';
 import { STALE, type EventRow } from './tables';
 
 const EVENTS_AT_ONCE = 2000;
@@ -60,6 +61,6 @@ async function readAgain(tx: Db, after: string): Promise<string | undefined> {
     const row = { ...(JSON.parse(envelope ?? '{}') as object), ...columns, timestamp: toIso(at), event_type: type };
     batch.add(readEvent(row), importId);
   }
-  await batch.store(tx, { overwrite: true });
+  await storeEvents(tx, batch.toRows(), { overwrite: true });
   return last;
 }

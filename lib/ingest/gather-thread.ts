@@ -1,0 +1,29 @@
+/** The thread that `gatherInThread` starts. It is a second entry of the command's bundle. */
+import { on } from 'node:events';
+import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
+import { isUserError } from '@/lib/base/errors';
+import { gatherFiles, type Reading } from './gather-files';
+import type { Report } from './gather-in-thread';
+
+const parent = parentPort as MessagePort;
+const report = (message: Report): void => parent.postMessage(message);
+const answers = on(parent, 'message');
+let goOn = true;
+
+try {
+  await gatherFiles(workerData as Reading, {
+    onRead: (read) => report({ read }),
+    async onLoad(load) {
+      if (goOn) {
+        report({ load });
+        [goOn] = (await answers.next()).value as [boolean];
+      }
+      if (!goOn) throw new Error('The import has stopped.');
+    },
+  });
+} catch (error) {
+  if (!isUserError(error)) throw error;
+  report({ refusal: [error.message, error.code] });
+} finally {
+  await answers.return?.();
+}

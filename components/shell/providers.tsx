@@ -1,7 +1,6 @@
 'use client';
 
 import { ThemeProvider } from 'next-themes';
-import { Tooltip } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { Toaster } from 'sonner';
 import { DataProvider } from '@/components/data/data-provider';
@@ -22,9 +21,7 @@ export function Providers({ now, nonce, children }: { now: number; nonce?: strin
   return (
     <ThemeProvider attribute="class" nonce={nonce} enableColorScheme={false} disableTransitionOnChange>
       <DataProvider>
-        <Clock start={now}>
-          <Tooltip.Provider delayDuration={300}>{children}</Tooltip.Provider>
-        </Clock>
+        <Clock start={now}>{children}</Clock>
       </DataProvider>
       <Toaster expand position="bottom-center" toastOptions={TOAST} />
     </ThemeProvider>

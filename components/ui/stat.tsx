@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Link } from './link';
 import { type Tone, TONES } from './tone';
-import { Hint } from './tooltip';
+import { Hint } from './hint';
 
 /** A strip of `Stat`s: one row on a desk, two columns on a phone. */
 export function Stats({ children }: { children: ReactNode }): ReactNode {

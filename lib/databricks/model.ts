@@ -104,7 +104,7 @@ export const intervalSchema = z
   .max(31 * 24 * 60)
   .nullable();
 
-export const tableSchema = z
+const tableSchema = z
   .string()
   .trim()
   .max(800)

@@ -30,12 +30,12 @@ export interface Digest {
 const ENDED = new Set(['COMPLETED', 'FAILED', 'CANCELED', 'STOPPED', 'SKIPPED', 'EXCLUDED']);
 const WAITING = new Set(['QUEUED', 'PLANNING']);
 
-export function hasEnded(state: string | null | undefined): boolean {
+function hasEnded(state: string | null | undefined): boolean {
   return ENDED.has(state ?? '');
 }
 
 /** By time and sequence. Where both tie, an end comes last, and then the text decides, so that any order gives one result. */
-export function compareFacts(a: Fact, b: Fact): number {
+function compareFacts(a: Fact, b: Fact): number {
   const ends = (fact: Fact): number => Number(hasEnded(fact.state ?? fact.status));
   return (
     a.at - b.at || a.sequence - b.sequence || ends(a) - ends(b) || (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1)

@@ -92,6 +92,7 @@ export function addToOutline(outline: Outline, updateId: string, digest: Digest,
   const now = <Value>(value: Value | undefined): Newest<Value> | undefined =>
     value === undefined ? undefined : [value, stamp];
   const { firstAt, lastAt } = digest;
+  // Every sighting has the same keys, which keeps merging thousands of them quick.
   const sight = (declared?: true, action?: Newest<Action>, constraint?: Newest<string>): RuleOutline => {
     return { firstAt, lastAt, seen: stamp, declared, action, constraint };
   };

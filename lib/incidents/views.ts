@@ -36,7 +36,7 @@ export async function viewFindings(findings: Finding[]): Promise<FindingView[]> 
 }
 
 /** The one place that says what state an incident is in. */
-export function statusOf({ resolvedAt, snoozedUntil, acknowledgedBy }: Incident, now: number): IncidentStatus {
+function statusOf({ resolvedAt, snoozedUntil, acknowledgedBy }: Incident, now: number): IncidentStatus {
   if (resolvedAt !== null) return 'resolved';
   if (Number(snoozedUntil) > now) return 'snoozed';
   return acknowledgedBy ? 'acknowledged' : 'open';

@@ -106,6 +106,7 @@ function toUpdateRow(pipelineId: string, update: ReadUpdate, attribution: Attrib
 
 function toRunRows({ id, digest }: ReadUpdate, attribution: Attribution, links: Links): RunRow[] {
   const place = { updateId: id, at: digest.firstAt, lastAt: digest.lastAt };
+  // Spreading several objects into one takes V8's slow path.
   return summarizeRuns(digest, attribution, links).map((run) =>
     Object.assign({}, run, place, { rules: JSON.stringify(run.rules) }),
   );

@@ -10,7 +10,7 @@ export const CHART_STEPS = 100;
 export const CHART_UPDATES = 120;
 export const CHART_FAILURES = 100;
 
-export const NO_CHECKS: Checks = { passed: null, failed: null };
+const NO_CHECKS: Checks = { passed: null, failed: null };
 
 export function checksIn({ passed, failed }: Checks = NO_CHECKS): Checks {
   return { passed, failed };

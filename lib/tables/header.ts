@@ -18,7 +18,7 @@ const isFilled = (cell: string | null | undefined): cell is string => Boolean(ce
 const countFilled = (cells: Cells): number => cells.filter(isFilled).length;
 
 /** A name without its case, spaces and punctuation, for comparing `Event Type` with `event_type`. */
-export function looseName(name: string): string {
+function looseName(name: string): string {
   return name.toLowerCase().replace(/(?<=[^\s_])[\s_-]+|\s+/g, '');
 }
 

@@ -4,7 +4,7 @@ const MB = 1024 * 1024;
 
 export const MAX_ROW_LENGTH = 64 * MB;
 export const MAX_NESTING = 200;
-export const MAX_COLUMNS = 10_000;
+const MAX_COLUMNS = 10_000;
 /** A workbook is read whole, and takes about fifty times its size in memory. */
 export const MAX_WORKBOOK_BYTES = 25 * MB;
 export const MAX_EXCEL_CELL = 32_767;

@@ -46,7 +46,7 @@ export function warehouseOf(target: Target): Warehouse {
   );
 }
 
-export function quoteTable(name: string): string {
+function quoteTable(name: string): string {
   return splitName(name).map(quoteSparkName).join('.');
 }
 

@@ -17,7 +17,7 @@ import { ID_COLUMN, RELEASE_COLUMN } from './merge';
 import { draftHandoff } from './store';
 
 /** Whether a log names the table as one of a pipeline's datasets. */
-export async function isPipelineOwned(table: string): Promise<boolean> {
+async function isPipelineOwned(table: string): Promise<boolean> {
   const datasets = await db().dataset.findMany({
     where: { pipelineId: { not: null } },
     select: { qualifiedName: true },

@@ -72,7 +72,7 @@ export async function findRule(id: string): Promise<Rule> {
 }
 
 /** The rule on every dataset that has it. */
-export async function findUses(rule: Rule): Promise<Rule[]> {
+async function findUses(rule: Rule): Promise<Rule[]> {
   return rule.definitionId
     ? (await readCatalog()).rules.filter((each) => each.definitionId === rule.definitionId)
     : [rule];

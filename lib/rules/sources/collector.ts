@@ -3,7 +3,7 @@ import type { Place, RuleSources, SchemaColumn, SourceDataset, SourceRule, TagUs
 /** Stands in a string for a part that is known only when the pipeline runs. */
 export const HOLE = '\uFFFF';
 
-export const showHoles = (text: string): string => text.replaceAll(HOLE, '…');
+const showHoles = (text: string): string => text.replaceAll(HOLE, '…');
 
 type NewRule = Pick<SourceRule, 'dataset' | 'name' | 'constraint' | 'action'> & Partial<SourceRule>;
 

@@ -31,7 +31,7 @@ export interface Folder {
   decorated: Set<Func>;
 }
 
-export const innerScope = (parent: Scope): Scope => ({ code: parent.code, names: new Map(), parent });
+const innerScope = (parent: Scope): Scope => ({ code: parent.code, names: new Map(), parent });
 
 function lookUp(name: string, scope: Scope | null): Value {
   if (!scope) return { type: 'external', path: name };

@@ -22,10 +22,13 @@ function wholePattern(whole: string): string {
   }, '');
 }
 
+let everyDigit: string | undefined;
+
 /** Java reads the digits of every script, which Unicode lists in runs from 0 to 9. */
 function withAsciiDigits(sql: string): string {
-  const characters = Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code));
-  const all = characters.filter((character) => /\p{Nd}/u.test(character)).join('');
+  const all = (everyDigit ??= Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code))
+    .filter((character) => /\p{Nd}/u.test(character))
+    .join(''));
   const ascii = `repeat('0123456789', ${all.length / 10})`;
   return share(sql, (text) => `if(strlen(${text}) = length(${text}), ${text}, translate(${text}, '${all}', ${ascii}))`);
 }

@@ -85,14 +85,13 @@ export async function serve(store: string): Promise<Server> {
   let url: string | undefined;
   for await (const line of createInterface(child.stdout)) if ((url = /Weir is at (\S+)/.exec(line)?.[1])) break;
   if (!url) throw new Error('The server did not start.');
-  async function call<Answer>(address: string, init?: RequestInit): Promise<Answer> {
-    const response = await fetch(`${url}/api/v1${address}`, init);
-    if (!response.ok) throw new Error(`${address} answered ${response.status}: ${await response.text()}`);
-    return (await response.json()) as Answer;
-  }
   return {
     url,
-    call,
+    async call<Answer>(address: string, init?: RequestInit): Promise<Answer> {
+      const response = await fetch(`${url}/api/v1${address}`, init);
+      if (!response.ok) throw new Error(`${address} answered ${response.status}: ${await response.text()}`);
+      return (await response.json()) as Answer;
+    },
     residentMb: () =>
       Math.round(Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1]) / 1024),
     stop: () => (child.kill() ? once(child, 'exit') : Promise.resolve()),

@@ -88,6 +88,11 @@ test('a limit is tried on history, saved, and shows on the overview and in the r
   await page.goto('/report');
   await expect(page.getByRole('region', { name: 'Rates against limits' })).toContainText('1,200 of 120,000');
   await expectAccessible(page);
+  await page.getByRole('button', { name: 'Time range' }).click();
+  await page.getByRole('button', { name: 'Last month' }).click();
+  await expect(page).toHaveURL(/from=\d{4}-\d\d-01T00.*to=\d{4}-\d\d-01T00/);
+  await page.getByRole('button', { name: 'Time range' }).click();
+  await expect(page.getByRole('button', { name: 'Last month' })).toHaveAttribute('aria-pressed', 'true');
   await page.emulateMedia({ media: 'print' });
   await expect(page.getByRole('link', { name: 'Sources' })).toBeHidden();
 });

@@ -51,4 +51,8 @@ test('goes from the lineage graph to a schema change and the update that made it
   await expect(page.getByRole('table', { name: 'Flows' })).toContainText('orders_from_files');
   await expect(page.getByRole('table', { name: 'Rules' })).toContainText('amount_in_range');
   await expectAccessible(page);
+
+  await page.goBack();
+  await page.getByRole('link', { name: 'Draft a rule' }).click();
+  await expect(page.getByLabel('Dataset').locator(':checked')).toContainText('orders');
 });

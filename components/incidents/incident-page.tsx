@@ -35,7 +35,7 @@ function Incident({ incident }: { incident: IncidentDetail }): ReactNode {
     { label: 'Pipeline', value: <TextLink href={links.pipeline(pipeline.id)}>{pipeline.name}</TextLink> },
     { label: 'Environment', value: pipeline.environment },
     { label: 'Began', value: formatTime(incident.openedAt) },
-    { label: 'Last seen', value: formatTime(incident.lastAt) },
+    { label: 'Latest finding', value: formatTime(incident.lastAt) },
     {
       label: 'Resolved',
       value: resolvedAt && `${formatTime(resolvedAt)}${incident.resolvedBy ? ` by ${incident.resolvedBy}` : ''}`,
@@ -87,7 +87,7 @@ function Checks({ title, checks }: { title: string; checks: Check[] }): ReactNod
               <span className="text-muted">
                 {check.times > 1 && `${plural(check.times, 'time')}, last `}
                 {formatTime(check.at)}
-                {!check.current && ' · over'}
+                {!check.current && ' · ended'}
               </span>
             </div>
             <p className="wrap-anywhere">{check.text}</p>
@@ -104,14 +104,17 @@ function Checks({ title, checks }: { title: string; checks: Check[] }): ReactNod
   );
 }
 
-function CheckLinks({ check: { dataset, rule, updateId, failureId, kind, at, firstAt } }: { check: Check }): ReactNode {
-  const to = toIso(ceilTo(Date.parse(at) + 1, DAY) + DAY);
+function CheckLinks({ check }: { check: Check }): ReactNode {
+  const { dataset, rule, updateId, failureId, kind, at, firstAt, current } = check;
+  const now = useNow();
+  // A drift goes on between its findings.
+  const to = toIso(ceilTo((current && kind === 'drift' ? now : Date.parse(at)) + 1, DAY) + DAY);
   // Charts open with the weeks before it, and records with its own days only.
   const around = { from: toIso(floorTo(Date.parse(firstAt), DAY) - 21 * DAY), to };
   const during = { from: toIso(floorTo(Date.parse(firstAt), DAY)), to };
   const hasRecords = rule && !failureId;
   const targets = {
-    Failure: failureId && links.failure(failureId),
+    'Why it failed': failureId && links.failure(failureId),
     Records: dataset && hasRecords && links.quarantine(dataset.id, { ...during, rule: rule.name }),
     Rule: dataset && rule && links.rule(dataset.id, rule.id, around),
     Schema: dataset && kind === 'schema' && links.schema(dataset.id),

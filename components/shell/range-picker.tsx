@@ -6,8 +6,9 @@ import { type ComponentProps, type FormEvent, type ReactElement, type ReactNode,
 import { Button } from '@/components/ui/button';
 import { Field, Input } from '@/components/ui/form';
 import { Popover } from '@/components/ui/menu';
+import { useNow } from '@/components/ui/time';
 import { formatSpan } from '@/lib/base/format';
-import { type Range, toIso } from '@/lib/base/time';
+import { monthOf, type Range, toIso } from '@/lib/base/time';
 import { useScope } from './scope';
 
 const PRESETS = new Map([
@@ -29,6 +30,21 @@ export function RangePicker({ shown }: { shown?: Shown | null }): ReactNode {
   );
   const span = from < to ? { from, to } : null;
   const active = query.from || query.to ? null : (query.range ?? shown?.preset);
+  const now = useNow();
+  const months = Object.entries({ 'This month': monthOf(now), 'Last month': monthOf(now, -1) });
+  const choices = [
+    ...[...PRESETS].map(([preset, name]) => ({
+      name,
+      isActive: preset === active,
+      choose: () => choosePreset(preset),
+    })),
+    // As dates, so that a link to a month's report shows that month for good.
+    ...months.map(([name, month]) => ({
+      name,
+      isActive: !active && month.from === from && month.to === to,
+      choose: () => zoom(month),
+    })),
+  ];
   const label = PRESETS.get(active ?? '') ?? (span ? formatSpan(span.from, span.to) : 'Time range');
   return (
     <Popover
@@ -46,19 +62,19 @@ export function RangePicker({ shown }: { shown?: Shown | null }): ReactNode {
     >
       <div className="flex gap-3 max-sm:flex-col">
         <div className="-m-1.5 flex min-w-40 flex-col sm:mr-0">
-          {[...PRESETS].map(([preset, name]) => (
+          {choices.map(({ name, isActive, choose }) => (
             <button
-              key={preset}
+              key={name}
               type="button"
-              aria-pressed={preset === active}
+              aria-pressed={isActive}
               className="option justify-between hover:bg-subtle focus-visible:bg-subtle"
               onClick={() => {
-                choosePreset(preset);
+                choose();
                 setOpen(false);
               }}
             >
               {name}
-              <Check className={clsx('text-accent', preset !== active && 'invisible')} />
+              <Check className={clsx('text-accent', !isActive && 'invisible')} />
             </button>
           ))}
         </div>

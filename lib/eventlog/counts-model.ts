@@ -9,6 +9,8 @@ export interface Totals {
   failed: Count;
 }
 
+export const NO_CHECKS: Pick<Totals, 'passed' | 'failed'> = { passed: null, failed: null };
+
 export type RuleTotals = [rule: string, passed: Count, failed: Count];
 
 /** What a dataset's flows reported over some span. */

@@ -116,7 +116,11 @@ export async function getIncident(id: string): Promise<IncidentDetail> {
   return {
     ...found(view, 'The incident'),
     checks: checks.sort(
-      (a, b) => distance(a) - distance(b) || a.firstAt.localeCompare(b.firstAt) || a.title.localeCompare(b.title),
+      (a, b) =>
+        distance(a) - distance(b) ||
+        Number(b.current) - Number(a.current) ||
+        a.firstAt.localeCompare(b.firstAt) ||
+        a.title.localeCompare(b.title),
     ),
     notes: notes.map((note) => ({
       id: note.id,

@@ -16,7 +16,7 @@ export const KIND_LABELS: Record<FindingKind, string> = {
   rate: 'Rate jump',
   drift: 'Drift',
   volume: 'Volume',
-  freshness: 'Silence',
+  freshness: 'Quiet',
   limit: 'Limit',
   failure: 'Failure',
   schema: 'Schema',

@@ -1,6 +1,6 @@
 import { groupBy } from '@/lib/base/group-by';
 import { floorTo, toIso, type Range } from '@/lib/base/time';
-import { failureRate, sumTotals, type Counts, type Totals } from '@/lib/eventlog/counts-model';
+import { failureRate, NO_CHECKS, sumTotals, type Counts, type Totals } from '@/lib/eventlog/counts-model';
 import type { Run } from './counts';
 import type { Checks, Point, Sparkline, UpdatePoint } from './model';
 import { listSteps } from './range';
@@ -9,8 +9,6 @@ import { listSteps } from './range';
 export const CHART_STEPS = 100;
 export const CHART_UPDATES = 120;
 export const CHART_FAILURES = 100;
-
-const NO_CHECKS: Checks = { passed: null, failed: null };
 
 export function checksIn({ passed, failed }: Checks = NO_CHECKS): Checks {
   return { passed, failed };

@@ -18,7 +18,7 @@ export const linkToIncidents = ({ from, to }: PeriodReport['range']): string =>
 
 export function ReportFigures({ figures, figuresBefore: before, backlog, range }: PeriodReport): ReactNode {
   const wasWatched = before.written !== null || before.passed !== null || before.incidents > 0;
-  const earlier = (text: string): ReactNode => <div>{wasWatched ? `${text} before` : 'No data before'}</div>;
+  const earlier = (text: string): ReactNode => <div>{wasWatched ? `Period before: ${text}` : 'No earlier data'}</div>;
   return (
     <Stats>
       <Stat
@@ -28,7 +28,10 @@ export function ReportFigures({ figures, figuresBefore: before, backlog, range }
           <>
             <div>{formatFraction(figures.failed, checksOf(figures))}</div>
             {wasWatched ? (
-              <RateChange change={changeOf(failureRate(figures), failureRate(before))} good="down" />
+              <div>
+                <RateChange change={changeOf(failureRate(figures), failureRate(before))} good="down" /> on the period
+                before
+              </div>
             ) : (
               earlier('')
             )}

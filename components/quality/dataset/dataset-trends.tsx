@@ -6,15 +6,13 @@ import { useRuleColor } from '@/components/charts/rule-color';
 import { useExpectations } from '@/components/incidents/use-expectations';
 import { VolumeChart } from '@/components/incidents/volume-chart';
 import { Section } from '@/components/ui/page';
-import { checksOf } from '@/lib/eventlog/counts-model';
+import { checksOf, NO_CHECKS } from '@/lib/eventlog/counts-model';
 import type { DatasetQuality, Point, WithRules } from '@/lib/quality/model';
 import { ChartCard } from '../chart-card';
 import type { Plotted } from '../measures';
 import { NoCounts } from '../no-counts';
 import { useTrend } from '../use-trend';
 import { useDataset } from './dataset-frame';
-
-const NO_CHECKS = { passed: null, failed: null };
 
 export function DatasetTrends(quality: DatasetQuality): ReactNode {
   const { byTime, rules, chartedRules, range } = quality;

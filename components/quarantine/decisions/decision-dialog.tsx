@@ -57,6 +57,7 @@ function ReleaseDialog({ summary, ...props }: Props): ReactNode {
       />
       <div className="flex flex-col gap-1.5">
         <p className="font-medium">Key</p>
+        <p className="text-xs text-muted">Choose the columns that identify a row. The MERGE matches on them.</p>
         <ColumnChecklist
           label="Key"
           names={summary.released}

@@ -137,7 +137,7 @@ function DraftRow({ draft, names, onChange, onRemove }: RowProps): ReactNode {
           autoFocus
           rows={1}
           aria-label={mode === 'value' ? 'Value' : 'Expression'}
-          placeholder={mode === 'value' ? 'The empty string' : `replace(${written}, ',', '')`}
+          placeholder={mode === 'value' ? 'The empty string' : `For example: trim(${written})`}
           spellCheck={false}
           value={text}
           onChange={({ target }) => onChange({ ...draft, text: target.value })}

@@ -15,7 +15,7 @@ export function FixOutcome({ preview }: { preview: FixPreview }): ReactNode {
   return (
     <>
       <p className="text-base font-medium">
-        {formatCount(passing)} of {plural(count, 'record')} would {rules.length > 0 ? 'pass' : 'count as fixed'}
+        {formatCount(passing)} of {plural(count, 'record')} would {rules.length > 0 ? 'pass' : 'count as fixed'}.
         {passing < count && (
           <span className="text-sm font-normal text-muted"> The rest keep any new value and stay open.</span>
         )}

@@ -2,6 +2,7 @@
 
 import { ArrowRight, Minus, Plus, Replace } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useCan } from '@/components/access/use-session';
 import { usePageQuery } from '@/components/data/use-api';
 import { useDataset } from '@/components/quality/dataset/dataset-frame';
 import { RescuedKeys } from '@/components/quarantine/rescued-keys';
@@ -36,9 +37,15 @@ export function SchemaTab(): ReactNode {
 
 function Schema({ schema }: { schema: SchemaStory }): ReactNode {
   const { columns, since, history, failures } = schema;
+  const { id: datasetId } = useDataset();
+  const canDraft = useCan('review');
   return (
     <div className="grid items-start gap-6 lg:grid-cols-2">
-      <Section title="Columns" description={columns && plural(columns.length, 'column')}>
+      <Section
+        title="Columns"
+        description={columns && plural(columns.length, 'column')}
+        actions={canDraft && columns && <TextLink href={links.rules({ datasetId }, 'new')}>Draft a rule</TextLink>}
+      >
         <Columns schema={schema} />
       </Section>
       <Page>

@@ -34,12 +34,12 @@ const sign = (name: string, pattern: RegExp | string, ...categories: TokenType[]
   createToken({ name, pattern, categories });
 
 export const Open = sign('Open', '(');
-export const Close = sign('Close', ')');
+const Close = sign('Close', ')');
 const OpenSquare = sign('OpenSquare', '[');
 const CloseSquare = sign('CloseSquare', ']');
 const Comma = sign('Comma', ',');
 const Dot = sign('Dot', '.');
-export const Arrow = sign('Arrow', '->');
+const Arrow = sign('Arrow', '->');
 const DoubleColon = sign('DoubleColon', /\??::/);
 const Colon = sign('Colon', ':');
 export const Ampersand = sign('Ampersand', '&');

@@ -75,7 +75,7 @@ test('previews an edit of a shared rule on each dataset, and keeps it as a draft
 
   const preview = page.getByRole('group', { name: 'Preview on invoices_clean' });
   await expect(preview).toContainText('already rejected');
-  await expect(page.getByRole('group', { name: 'Preview on refunds' })).toContainText('no quarantined records');
+  await expect(page.getByText('1 dataset with this rule has no quarantined records')).toBeVisible();
   await page.getByLabel('Condition').fill('totl >= -5');
   await expect(preview).toContainText('cannot be evaluated');
   await page.getByLabel('Condition').fill('total >= -5');
@@ -102,4 +102,23 @@ test('previews an edit of a shared rule on each dataset, and keeps it as a draft
   );
   await page.getByRole('button', { name: 'Discard draft' }).click();
   await expect(page.getByRole('table', { name: 'Rules' }).locator('tbody tr')).toHaveCount(2);
+});
+
+test('previews a widely shared rule on the datasets that hold records, a few at a time', async ({ page, app }) => {
+  const names = Array.from({ length: 40 }, (_, index) => `table_${10 + index}`);
+  const datasets = Object.fromEntries(names.map((name) => [name, { positive: ['drop', 1] }]));
+  await app.run(['ingest', scratch(app, 'log.jsonl', toJsonLines(logOf('billing', datasets)))]);
+  await app.run(['rules', 'import', scratch(app, 'rules.csv', 'name,constraint,tag\npositive,total > 0,billing\n')]);
+  for (const name of names.slice(-6)) {
+    await app.run(['quarantine', 'import', scratch(app, 'q.jsonl', '{"total":-1}\n'), '--dataset', name]);
+  }
+  await page.goto('/rules?view=shared');
+  await page.getByRole('link', { name: 'positive' }).click();
+
+  const previews = page.getByRole('group', { name: /^Preview on/ });
+  await expect(previews).toHaveText(Array(5).fill(/already rejected/));
+  await expect(page.getByText('34 datasets with this rule have no quarantined records')).toBeVisible();
+  await page.getByRole('button', { name: 'Show more datasets' }).click();
+  await expect(previews).toHaveText(Array(6).fill(/already rejected/));
+  await expect(page.getByRole('button', { name: 'Show more datasets' })).toHaveCount(0);
 });

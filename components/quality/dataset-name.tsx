@@ -6,11 +6,6 @@ import { links } from '@/lib/base/links';
 import { shortName, splitName } from '@/lib/base/names';
 import type { DatasetInfo } from '@/lib/quality/model';
 
-/** A name as tables show it: without its catalog, which rarely tells datasets apart. */
-export function listedName({ name }: DatasetInfo): string {
-  return splitName(name).slice(-2).join('.');
-}
-
 export function DatasetName({ id, name, retired, recomputed }: DatasetInfo): ReactNode {
   const schema = splitName(name).at(-2);
   return (

@@ -10,8 +10,9 @@ import type { Column } from '@/components/ui/table-column';
 import { formatCount, plural } from '@/lib/base/format';
 import { groupBy } from '@/lib/base/group-by';
 import { type LinkQuery, links } from '@/lib/base/links';
+import { listedName } from '@/lib/base/names';
 import type { DatasetSummary, Overview, PipelineInfo } from '@/lib/quality/model';
-import { DatasetName, listedName } from './dataset-name';
+import { DatasetName } from './dataset-name';
 import { nameRange } from './measures';
 import { CHANGE, countColumn, lastUpdateColumn, PASS_RATE, TREND } from './summary-columns';
 

@@ -3,6 +3,7 @@ import { TextLink } from '@/components/ui/link';
 import { Count, Rate } from '@/components/ui/numbers';
 import type { Column } from '@/components/ui/table-column';
 import { links } from '@/lib/base/links';
+import { listedName } from '@/lib/base/names';
 import { checksOf, failureRate } from '@/lib/eventlog/counts-model';
 import type { Checks } from '@/lib/quality/model';
 import type { CountedRule } from '@/lib/rules/catalog/model';
@@ -19,9 +20,10 @@ export const datasetColumn: Column<CountedRule> = {
         quiet
         href={links.dataset(datasetId)}
         title={pipeline ?? undefined}
-        className="max-sm:block max-sm:max-w-28 max-sm:truncate"
+        className="max-sm:block max-sm:max-w-36 max-sm:truncate"
       >
-        {dataset}
+        <span className="max-sm:hidden">{dataset}</span>
+        <span className="sm:hidden">{dataset && listedName({ name: dataset })}</span>
       </TextLink>
     ) : (
       <span className="text-muted" title={dataset ? 'No log has named this dataset yet' : undefined}>

@@ -14,6 +14,11 @@ export function shortName(name: string): string {
   return splitName(name).at(-1) ?? name;
 }
 
+/** A name as tables show it: without its catalog, which rarely tells datasets apart. */
+export function listedName({ name }: { name: string }): string {
+  return splitName(name).slice(-2).join('.');
+}
+
 /** Whether `tail` is `name` or whole trailing parts of it. Databricks ignores case in names. */
 export function endsWithName(name: string, tail: string): boolean {
   return `.${plainName(name).toLowerCase()}`.endsWith(`.${plainName(tail).toLowerCase()}`);

@@ -13,16 +13,9 @@ import { MAX_SAMPLE_MB } from '@/lib/check/preview/endpoints';
 import { previewTablesEndpoint } from '@/lib/databricks/endpoints';
 import { uploadFile } from '@/lib/http/client';
 import { ruleUploadEndpoint } from '@/lib/rules/endpoints';
-import type { RuleAction } from '@/lib/rules/model';
 import type { Edit } from './condition-editor';
+import { DatasetPreviews, QuarantinePreviews, type Target } from './dataset-previews';
 import { LocalPreview, WarehousePreview } from './previews';
-
-interface Target {
-  datasetId: string;
-  dataset: string;
-  pipeline: string | null;
-  action: RuleAction | null;
-}
 
 type Source = 'records' | 'sample' | 'warehouse';
 
@@ -66,6 +59,7 @@ export function PreviewSection({
   const constraint = useSettled(edit.constraint.trim());
   const source = first ? chosen : 'sample';
   const rule = { constraint, before: before === constraint ? null : before };
+  const OnRecords = targets.length > 1 ? QuarantinePreviews : DatasetPreviews;
   const options = [
     ...(first ? [{ value: 'records', label: 'Quarantined records' } as const] : []),
     ...(canReview ? [{ value: 'sample', label: 'A sample file' } as const] : []),
@@ -115,22 +109,16 @@ export function PreviewSection({
             }}
           />
         )}
-        {constraint &&
-          source !== 'sample' &&
-          targets.map(({ datasetId, dataset, pipeline, action }) => (
-            <div key={datasetId} role="group" aria-label={`Preview on ${dataset}`} className="flex flex-col gap-2">
-              {targets.length > 1 && (
-                <h3 className="font-medium">
-                  {dataset} <span className="font-normal text-muted">{pipeline}</span>
-                </h3>
-              )}
-              {source === 'records' ? (
-                <LocalPreview input={{ ...rule, ansi, action, datasetId }} />
-              ) : (
-                <WarehousePreview input={{ ...rule, action, datasetId }} />
-              )}
-            </div>
-          ))}
+        {constraint && source === 'records' && (
+          <OnRecords targets={targets}>
+            {({ datasetId, action }) => <LocalPreview input={{ ...rule, ansi, action, datasetId }} />}
+          </OnRecords>
+        )}
+        {constraint && source === 'warehouse' && (
+          <DatasetPreviews targets={targets}>
+            {({ datasetId, action }) => <WarehousePreview input={{ ...rule, action, datasetId }} />}
+          </DatasetPreviews>
+        )}
       </div>
     </Section>
   );

@@ -3,8 +3,9 @@ import { z } from 'zod';
 import { UserError } from './errors';
 
 /** Reads environment variables against a schema whose messages say what to set. An empty variable counts as unset. */
-export function readEnvironment<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
-  const result = schema.safeParse(Object.fromEntries(Object.entries(process.env).filter(([, value]) => value)));
+export function readEnvironment<Schema extends z.ZodObject>(schema: Schema): z.output<Schema> {
+  const names = Object.keys(schema.shape).filter((name) => process.env[name]);
+  const result = schema.safeParse(Object.fromEntries(names.map((name) => [name, process.env[name]])));
   if (result.success) return result.data;
   throw new UserError(result.error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`).join('\n'));
 }

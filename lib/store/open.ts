@@ -1,7 +1,12 @@
 import { mkdirSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { settings } from '@/lib/base/settings';
 import { opened } from './db';
 import { migrate } from './migrate';
+
+// Prisma's query compiler is WebAssembly. By default V8 optimises so much of it at once that this takes half of a
+// short command's processor time. With this budget it waits until a function is really hot.
+setFlagsFromString('--wasm-tiering-budget=100000000');
 
 /** Opens the store that the environment names, after bringing it up to this version. */
 export async function openStore(): Promise<void> {

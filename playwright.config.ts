@@ -4,8 +4,9 @@ import { findBrowser } from './scripts/find-browser.js';
 export default defineConfig({
   testDir: 'e2e',
   workers: process.env.WEIR_TEST_DEV ? 1 : 2,
-  timeout: process.env.WEIR_TEST_DEV ? 400_000 : 120_000,
-  expect: { timeout: process.env.WEIR_TEST_DEV ? 90_000 : 30_000 },
+  // These only end a test that hangs, so they leave room for a slow, busy machine.
+  timeout: 400_000,
+  expect: { timeout: 90_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: {

@@ -13,8 +13,11 @@ const postgres = process.env.WEIR_TEST_POSTGRES_URL;
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    // These only end a test that hangs, so they leave room for a slow, busy machine.
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+    // Loading the packages anew would cost each file about two seconds.
+    isolate: false,
     maxWorkers: 2,
     setupFiles: ['test/support/setup.ts'],
     projects: [

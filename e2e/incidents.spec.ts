@@ -81,9 +81,7 @@ test('a limit is tried on history, saved, and shows on the overview and in the r
   await expect(page.getByRole('row', { name: /orders.*0\.5%/ })).toBeVisible();
 
   await page.goto('/');
-  await expect(page.getByRole('link', { name: 'has_amount is over its limit in orders' })).toBeVisible({
-    timeout: 30_000,
-  });
+  await expect(page.getByRole('link', { name: 'has_amount is over its limit in orders' })).toBeVisible();
 
   await page.goto('/report');
   await expect(page.getByRole('region', { name: 'Rates against limits' })).toContainText('1,200 of 120,000');

@@ -27,7 +27,7 @@ test('adds a pipeline, and its data arrives', async ({ page, standIn }) => {
 
   standIn.denied.clear();
   await dialog.getByRole('button', { name: 'Add', exact: true }).click();
-  await expect(page.getByRole('row', { name: NAME })).toContainText('Synced', { timeout: 30_000 });
+  await expect(page.getByRole('row', { name: NAME })).toContainText('Synced');
   await expectAccessible(page);
   expect(await page.content()).not.toContain(TOKEN);
 
@@ -48,7 +48,7 @@ test('shows a sync that was cut short as partial, and finishes it', async ({ pag
 
   standIn.intercept = undefined;
   await sheet.getByRole('button', { name: 'Sync now' }).click();
-  await expect(sheet).toContainText('added 121 events', { timeout: 30_000 });
+  await expect(sheet).toContainText('added 121 events');
   await sheet.getByRole('button', { name: 'Remove' }).click();
   await page.getByRole('button', { name: 'Remove source' }).click();
   await expect(page.getByText('No sources yet')).toBeVisible();
@@ -61,7 +61,7 @@ test('adds a quarantine table, saying what it costs', async ({ page }) => {
   await dialog.getByLabel('Table', { exact: true }).fill(QUARANTINE_TABLE);
   await dialog.getByRole('button', { name: 'Add', exact: true }).click();
   const row = page.getByRole('row', { name: QUARANTINE_TABLE });
-  await expect(row).toContainText('Synced', { timeout: 30_000 });
+  await expect(row).toContainText('Synced');
   await expect(row).toContainText('Every 12 hours');
   await row.getByRole('link').click();
   await expect(dialog).toContainText('added 4 records');

@@ -22,6 +22,8 @@ const ACTIONS = {
   async test() {
     installBrowser();
     process.env.WEIR_TEST_BUILT = '1';
+    // Tests stay on loopback, and each command that they start would spend time loading these certificates.
+    delete process.env.NODE_EXTRA_CA_CERTS;
     const vitest = (...names) => ['node_modules/vitest/vitest.mjs', 'run', ...names.map((name) => `--project=${name}`)];
     runNode(...vitest('unit', 'sqlite', 'postgres', 'conformance'));
     // The fault tests stop PostgreSQL, which the browser tests do not use.

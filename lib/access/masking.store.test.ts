@@ -80,7 +80,7 @@ beforeAll(async () => {
   admin = await asToken('admin');
   reviewer = await asUser('reviewer');
   crawled = await crawl(admin, GIVEN);
-}, 300_000);
+});
 
 test('the search reaches every route, and finds the marker for an admin', () => {
   expect(crawled.unreached).toEqual(['/api/v1/jobs/{jobId}']);

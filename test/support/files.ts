@@ -1,10 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { afterAll } from 'vitest';
 
-const scratch = mkdtempSync(path.join(tmpdir(), 'weir-test-'));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+const folders: string[] = [];
 
 /** A file of `test/fixtures`. */
 export const fixture = (name) => path.join(import.meta.dirname, '../fixtures', name);
@@ -13,7 +11,14 @@ export const fixture = (name) => path.join(import.meta.dirname, '../fixtures', n
 export const shared = (name) => path.resolve(process.env.WEIR_SHARED_DIR!, name);
 
 /** A new folder that is removed after the test file. */
-export const tempDir = () => mkdtempSync(path.join(scratch, 'dir-'));
+export function tempDir() {
+  folders.push(mkdtempSync(path.join(tmpdir(), 'weir-test-')));
+  return folders.at(-1)!;
+}
+
+export function removeTempDirs() {
+  for (const folder of folders.splice(0)) rmSync(folder, { recursive: true, force: true });
+}
 
 export function tempFile(name, content) {
   const file = path.join(tempDir(), name);

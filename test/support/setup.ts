@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { tempDir } from './files';
+import { afterAll, vi } from 'vitest';
+import { removeTempDirs, tempDir } from './files';
 
 fc.configureGlobal({ seed: 20260105 });
 
@@ -7,3 +8,9 @@ fc.configureGlobal({ seed: 20260105 });
 delete process.env.DATABASE_URL;
 process.env.WEIR_LOG_LEVEL = 'silent';
 process.env.WEIR_DATA_DIR = tempDir();
+
+// Test files share a process, so each leaves it as it found it.
+afterAll(() => {
+  vi.unstubAllEnvs().restoreAllMocks();
+  removeTempDirs();
+});

@@ -22,11 +22,12 @@ import { loadScenario } from '@/test/support/whole-store';
 
 export const RECORDS = 30_000;
 export const EVENTS = [...generateFleet({ pipelines: 3, days: 6 })].flat();
-export const logFile = tempFile('fleet.jsonl', toJsonLines(EVENTS));
-export const recordsFile = tempFile(
-  'records.csv',
-  ['id,reason', ...Array.from({ length: RECORDS }, (_, id) => `${id},bad ${id % 9}`)].join('\n'),
-);
+export const logFile = () => tempFile('fleet.jsonl', toJsonLines(EVENTS));
+export const recordsFile = () =>
+  tempFile(
+    'records.csv',
+    ['id,reason', ...Array.from({ length: RECORDS }, (_, id) => `${id},bad ${id % 9}`)].join('\n'),
+  );
 
 /** Checks the store against sums taken straight from the events. */
 export async function expectCounted(events = EVENTS) {
@@ -52,14 +53,14 @@ export async function countStatuses() {
 export const OPERATIONS = {
   async 'an import of events'() {
     await switchStore();
-    return { args: ['ingest', logFile], complete: () => expectCounted() };
+    return { args: ['ingest', logFile()], complete: () => expectCounted() };
   },
 
   async 'an import of records'() {
     await switchStore();
     const stored = async () => (await db().quarantineBatch.aggregate({ _sum: { added: true } }))._sum.added ?? 0;
     return {
-      args: ['quarantine', 'import', recordsFile, '--dataset', 'orders'],
+      args: ['quarantine', 'import', recordsFile(), '--dataset', 'orders'],
       intact: async () => expect([0, RECORDS]).toContain(await stored()),
       complete: async () => expect(await countStatuses()).toMatchObject({ open: RECORDS }),
     };
@@ -76,7 +77,7 @@ export const OPERATIONS = {
   async 'a bulk decision'() {
     await switchStore();
     const { id: datasetId } = await ensureDataset('orders');
-    await importRecords(localActor(), datasetId, recordsFile);
+    await importRecords(localActor(), datasetId, recordsFile());
     const { version: seen } = await readState(datasetId);
     await enqueueJob(decisionJob, localActor(), {
       id: 'all',

@@ -19,8 +19,8 @@ const smallStores: string[] = [];
 afterAll(() => smallStores.forEach((folder) => rmSync(folder, { recursive: true })));
 
 test.runIf(WEIR_TEST_SMALL_DISK).each([
-  ['events', 3_000_000, ['ingest', logFile]],
-  ['records', 100_000, ['quarantine', 'import', recordsFile, '--dataset', 'orders']],
+  ['events', 3_000_000, ['ingest', logFile()]],
+  ['records', 100_000, ['quarantine', 'import', recordsFile(), '--dataset', 'orders']],
 ])(
   'a full disk stops an import of %s with a message, and it completes once there is space',
   async (what, free, args) => {
@@ -57,7 +57,7 @@ test.runIf(WEIR_TEST_PG_CTL)(
       .$transaction(
         async (tx) => {
           await tx.$executeRawUnsafe('LOCK TABLE "Bucket"');
-          importing = startWeir(['ingest', logFile]);
+          importing = startWeir(['ingest', logFile()]);
           await vi.waitFor(async () => expect(await tx.event.count()).toBeGreaterThan(0), {
             timeout: 100_000,
             interval: 50,
@@ -78,7 +78,7 @@ test.runIf(WEIR_TEST_PG_CTL)(
       execSync(`${WEIR_TEST_PG_CTL} restart --wait`, { stdio: 'ignore' });
     }
     expect((await fetch(`${server.url}/api/v1/health`)).status).toBe(200);
-    expect((await weir(['ingest', logFile])).status).toBe(0);
+    expect((await weir(['ingest', logFile()])).status).toBe(0);
     await switchStore(environment);
     await expectCounted();
   },
@@ -89,7 +89,7 @@ test.each(WEIR_TEST_POSTGRES_URL ? ['sqlite', 'postgres'] : ['sqlite'])(
   async (database) => {
     const env = await newStoreEnvironment(database);
     const commands = [
-      weir(['ingest', logFile, '--json'], { env }),
+      weir(['ingest', logFile(), '--json'], { env }),
       weir(['ingest', '-', '--json'], { env, input: toJsonLines(EVENTS.toReversed()) }),
     ];
     const servers = await Promise.all([serveWeir({ env }), serveWeir({ env })]);
